@@ -41,8 +41,8 @@ ipywidgets.VBox([slider, image])
 # The page keeps its own log, so that the cost of driving it from outside is not counted.
 LOG = """() => {
     window.log = {pictures: []};
-    document.addEventListener("load", (event) => {
-        if (event.target.tagName === "IMG") log.pictures.push(performance.now());
+    document.addEventListener("load", ({target, detail}) => {
+        if (target.matches("img, canvas") && !detail?.rested) log.pictures.push(performance.now());
     }, true);
     for (const kind of ["keydown", "pointerdown", "pointerup"])
         document.addEventListener(kind, (event) => (log[kind] = event.timeStamp), true);

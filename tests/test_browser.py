@@ -24,6 +24,7 @@ def target(left, right, dots=()):
     right.set(xlim=(-10, 10), ylim=(1, 100), yscale="log")
     right.plot(5, 20, "o", color="red", markersize=8)
     right.plot(-5, 3, "o", color="lime", markersize=8)
+    right.plot(*np.reshape(dots, (-1, 2)).T, "kx", markersize=2)
     time.sleep(0.1)
     return " ".join(f"{x:.2f},{y:.2f}" for x, y in dots) or "none"
 """,
@@ -43,7 +44,7 @@ def stepped(ax, step=0):
 ]
 # Where a colour is in the picture as the page shows it: found from the pixels, not the engine.
 FIND_COLOUR = """(image, channel) => {
-    const [width, height] = [image.naturalWidth, image.naturalHeight];
+    const [width, height] = [image.width, image.height];
     const canvas = new OffscreenCanvas(width, height).getContext("2d");
     canvas.drawImage(image, 0, 0);
     const pixels = canvas.getImageData(0, 0, width, height).data;
@@ -95,10 +96,10 @@ def test_start_stays_on_localhost_and_wants_its_token(jupyter):
 def test_a_chapter_runs_its_sliders_move_its_pictures_and_it_presents(jupyter):
     with jupyter.open("03_lms.ipynb") as page:
         lab = show_lab(page, "lms_walk")
-        image, handle = lab.locator("img"), lab.locator(".noUi-handle").first
+        image, handle = lab.locator("canvas"), lab.locator(".noUi-handle").first
         before = image.screenshot()
         after_new_picture(lab, lambda: handle.press("ArrowRight"))
-        assert image.screenshot() != before and len(image.get_attribute("alt")) > 20
+        assert image.screenshot() != before and len(image.get_attribute("aria-label")) > 20
 
         handle.hover()  # in the middle of a drag
         box = handle.bounding_box()
@@ -146,6 +147,32 @@ def test_controls_messages_and_running_a_cell_again(jupyter):
         assert caption(lab).endswith(f"widgets={widgets}")
 
 
+# The picture as the page has it, cut into a part that moves and a part that does not.
+HALVES = """(canvas) => [0, 0.5].map((start) => {
+    const {width, height} = canvas;
+    const {data} = canvas.getContext("2d").getImageData(start * width, 0, width / 2, height);
+    return data.reduce((hash, byte) => (31 * hash + byte) | 0, 0);
+})"""
+
+
+def test_on_a_dense_screen_still_parts_stay_sharp_and_the_rest_follow(jupyter):
+    with jupyter.open("engine.ipynb", device_scale_factor=2) as page:
+        lab = show_lab(page, "target")
+        canvas = lab.locator("canvas")
+        expect(canvas).to_have_js_property("width", 1920)
+        first = canvas.evaluate(HALVES)
+        canvas.evaluate(
+            f"c => (c.seen = [], c.addEventListener('load', () => c.seen.push(({HALVES})(c))))"
+        )
+        for frames, control in (2, ".nnlecture-zone"), (4, "button"):  # add a dot, then reset
+            lab.locator(control).click()
+            page.wait_for_function(f"c => c.seen.length == {frames}", arg=canvas.element_handle())
+        page.wait_for_timeout(500)
+        draft, sharp, _, last = canvas.evaluate("c => c.seen")  # and no frame after those
+        assert draft[0] == sharp[0] == first[0] and len({draft[1], sharp[1], first[1]}) == 3
+        assert last == first
+
+
 @pytest.mark.parametrize(
     ("app", "width", "density", "touch"), [("lab", 1400, 2, False), ("notebook", 700, 1, True)]
 )
@@ -156,9 +183,9 @@ def test_the_pointer_lands_where_the_eye_sees_it(jupyter, app, width, density, t
         lab.locator(".noUi-handle").press("ArrowRight")
         assert caption(lab) == "1"
         lab = show_lab(page, "target")
-        image = lab.locator("img")
-        settle(page)
-        assert image.evaluate("i => i.naturalWidth >= 0.95 * i.clientWidth * devicePixelRatio")
+        image = lab.locator("canvas")
+        sharp = "i => i.width >= 0.95 * i.clientWidth * devicePixelRatio"
+        page.wait_for_function(sharp, arg=image.element_handle())
         for zoom in (1, 0.7):
             lab.evaluate(f"lab => lab.style.zoom = {zoom}")
             red, green = (image.evaluate(FIND_COLOUR, channel) for channel in (0, 1))

@@ -18,6 +18,7 @@ from PIL import Image
 import nnlecture as nn
 from nnlecture import style
 from nnlecture.labs.output import drawing
+from nnlecture.labs.patches import jpeg
 
 T = np.linspace(1, 9, 9)
 # Things that a lab might do in one frame and not in the next.
@@ -41,6 +42,7 @@ HABITS = {
     "tick style": lambda ax: ax.tick_params(labelsize=7, direction="in"),
     "grid": lambda ax: ax.grid(True),
     "spines": lambda ax: ax.spines["left"].set_position("center"),
+    "spines at zero": lambda ax: ax.spines[["left", "bottom"]].set_position("zero"),
     "face": lambda ax: ax.set_facecolor("yellow"),
     "off": lambda ax: ax.axis("off"),
     "equal": lambda ax: ax.set_aspect("equal"),
@@ -65,9 +67,10 @@ HABITS = {
 }
 
 
-def full_redraw(lab):
+def full_redraw(lab, density=1):
     with drawing():
         figure = lab(**lab.values)
+        figure.set_dpi(100 * density)
         figure.canvas.draw()
     return np.asarray(figure.canvas.buffer_rgba())
 
@@ -85,6 +88,56 @@ def test_a_fast_frame_equals_a_full_redraw_whatever_came_before():
         if habit not in redraws:
             redraws[habit] = full_redraw(busy)
         assert np.array_equal(busy.pixels, redraws[habit]), f"{habit} after {before}"
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_so_does_one_whose_axis_follows_its_data_at_either_density(habit):
+    @nn.lab(height=2, k=nn.slider(0, 3))
+    def following(ax, k=0):
+        ax.plot(T - 3, T**k - 0.5, label="line")
+        HABITS[habit](ax)
+
+    for k in (1, 2, 3, 3):
+        following.set(k=k)
+        with drawing():
+            sharp = following.easel.paint(2)
+    assert_array_equal(following.pixels, full_redraw(following))
+    assert_array_equal(sharp, full_redraw(following, 2))
+
+
+def decoded(jpeg):
+    return Image.open(io.BytesIO(base64.b64decode(jpeg)))
+
+
+def on_screen(lab):
+    """The picture that a browser makes of what it has been sent."""
+    image = decoded(lab.picture.base)
+    for patch in lab.picture.patches:
+        image.paste(decoded(patch["jpeg"]), (patch["x"], patch["y"]))
+    return np.asarray(image)
+
+
+def sent_whole(pixels):
+    return np.asarray(decoded(jpeg(pixels)))
+
+
+def rest(lab, density):
+    lab.picture._handle_custom_msg({"density": density}, [])
+
+
+def test_a_base_and_its_patches_make_the_very_frame():
+    @nn.lab(panels=(2, 3), widths=[3, 2, 2], height=3.32, seed=nn.reroll())
+    def specks(*panels, seed=0):
+        rng = np.random.default_rng(seed)
+        for ax in panels:  # also beyond the panel, its cell and the picture
+            ax.plot(*rng.uniform(-0.7, 1.5, (2, rng.integers(3))), "o", clip_on=False)
+            ax.set(xlim=(0, 1), ylim=(0, 1))
+
+    for seed in range(30):
+        assert_array_equal(on_screen(specks.set(seed=seed)), sent_whole(specks.pixels))
+        if seed % 7 == 6:
+            rest(specks, 1)
+            assert specks.picture.patches == []
 
 
 def make_wave():
@@ -106,23 +159,46 @@ def press(lab, words):
 
 def test_the_background_is_drawn_once_and_the_picture_is_the_frame(monkeypatch):
     lab = make_wave().set(eta=0.2)
-    monkeypatch.setattr(lab.easel.canvas, "draw", pytest.fail)
+    for part in (lab.easel.figure, lab.easel.panels[0].xaxis, lab.easel.panels[0].yaxis):
+        monkeypatch.setattr(part, "draw", pytest.fail)
     lab.widgets["eta"].value = 0.9
     assert_array_equal(lab.pixels, full_redraw(lab))
-    shown = np.asarray(Image.open(io.BytesIO(base64.b64decode(lab.picture.jpeg))), dtype=int)
-    assert np.abs(shown - lab.pixels[..., :3]).mean() < 0.5
+    assert np.abs(on_screen(lab).astype(int) - lab.pixels[..., :3]).mean() < 0.5
+    assert all(patch["x"] >= 80 for patch in lab.picture.patches), "the ticks were sent again"
+
+
+def test_only_the_axis_that_follows_the_data_is_drawn_again(monkeypatch):
+    lab = nn.lab(k=nn.slider(1, 9))(lambda ax, k=1: ax.plot(k * T)).set(k=2)
+    for part in (lab.easel.figure, lab.easel.panels[0].xaxis):
+        monkeypatch.setattr(part, "draw", pytest.fail)
+    assert_array_equal(lab.set(k=7).pixels, full_redraw(lab))
+
+
+def test_a_picture_at_rest_turns_sharp_without_running_the_lab_or_showing_half_a_sketch():
+    lab = make_wave().set(n=5)
+    with pytest.warns(match="five"):
+        expected = sent_whole(full_redraw(lab, 2))
+    draw, lab.draw = lab.draw, pytest.fail
+    rest(lab, 2)
+    assert_array_equal(on_screen(lab), expected)
+    assert lab.picture.message == "five is <b>many</b>"
+    lab.draw = draw
+    with pytest.raises(ZeroDivisionError):
+        lab.set(n=0)
+    rest(lab, 3)
+    assert_array_equal(on_screen(lab), expected)
 
 
 def test_labels_alt_text_new_data_and_reset():
     lab = make_wave()
     assert (lab.widgets["eta"].description, lab.picture.alt) == ("η", "A line of random heights.")
-    first = lab.picture.jpeg
+    first = on_screen(lab)
     lab.widgets["eta"].value = 0.5
     assert lab.caption == "seed 0"
     press(lab, "New data")
     assert lab.caption == "seed 1"
     press(lab, "Reset")
-    assert lab.picture.jpeg == first
+    assert_array_equal(on_screen(lab), first)
 
 
 def test_warnings_and_errors_show_in_words_and_clear():

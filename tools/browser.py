@@ -31,6 +31,11 @@ TRACK_REQUESTS = """(_, {msg, direction}) => {
     if (msg.content.execution_state === "idle") unanswered.delete(msg.parent_header.msg_id);
 }"""
 
+# Counts each canvas's frames, leaving out those that only make the last one sharp.
+COUNT_FRAMES = """document.addEventListener("load", ({target, detail}) => {
+    if (detail) target.frames = target.frames ? target.frames + !detail.rested : 1;
+}, true)"""
+
 
 @dataclass
 class Jupyter:
@@ -44,6 +49,7 @@ class Jupyter:
     def open(self, name: str, app: str = "lab", run: bool = True, **screen: Any) -> Iterator[Page]:
         """Open a notebook and run all of it. `screen` goes to Playwright's `new_context`."""
         context = self.browser.new_context(**{"viewport": {"width": 1400, "height": 1000}} | screen)
+        context.add_init_script(COUNT_FRAMES)
         page = context.new_page()
         page.set_default_timeout(120_000)
         where = f"lab/workspaces/{time.time_ns()}/tree" if app == "lab" else "notebooks"
@@ -110,18 +116,18 @@ def show_lab(page: Page, name: str) -> Locator:
         name,
     )
     lab = page.locator(f"[data-lab='{name}'] .nnlecture-lab")
-    page.wait_for_function("image => image.naturalWidth", arg=lab.locator("img").element_handle())
+    page.wait_for_function("canvas => canvas.frames", arg=lab.locator("canvas").element_handle())
     lab.evaluate("lab => lab.scrollIntoView({block: 'center'})")
     return lab
 
 
 def after_new_picture(lab: Locator, action: Callable[[], Any]) -> None:
     """Do something to a lab, and wait until its picture has been replaced."""
-    image = lab.locator("img").element_handle()
-    before = image.get_attribute("src")
+    canvas = lab.locator("canvas").element_handle()
+    before = canvas.evaluate("canvas => canvas.frames")
     action()
-    replaced = "([image, before]) => image.src !== before && image.complete"
-    lab.page.wait_for_function(replaced, arg=[image, before], timeout=30_000)
+    replaced = "([canvas, before]) => canvas.frames > before"
+    lab.page.wait_for_function(replaced, arg=[canvas, before], timeout=30_000)
 
 
 def settle(page: Page) -> None:

@@ -1,24 +1,22 @@
-"""One kept figure that draws frames quickly.
-
-Ticks, labels and legends cost far more to draw than data, and seldom change. So they are drawn
-once into a background, and each frame pastes that back and draws only what the lab added.
-"""
+"""One kept figure, on which a lab draws frame after frame."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib._pylab_helpers import Gcf
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
-from .panel import Panel, text_look
+from .layers import Layers, Sheet, Sorter
+from .panel import Panel
+from .patches import Pixels
 
-WIDTH = 9.6  # inches, which are 100 CSS pixels each
+WIDTH, DPI = 9.6, 100  # inches, and CSS pixels in each
 LEFT, RIGHT, TOP, BOTTOM, BARE, LEGEND_ROW = 0.85, 0.2, 0.38, 0.6, 0.14, 0.25  # margins
 
 
@@ -35,14 +33,15 @@ class Easel:
     """A figure of panels, which a lab sketches on and which is then painted into pixels."""
 
     def __init__(self, layout: Layout) -> None:
-        self.shape, self.height, self.dpi = (layout.rows, layout.columns), layout.height, 100.0
+        self.shape, self.height = (layout.rows, layout.columns), layout.height
         self.edges = WIDTH * np.cumsum([0, *layout.widths]) / sum(layout.widths)
-        self._used = False
+        bands = _in_pixels(np.linspace(0, self.height, layout.rows + 1))
+        self.cells = list(product(bands, _in_pixels(self.edges)))  # each panel's share of a frame
+        self._used = self._finished = False
         self._renew()
-        self._background: Any = None
-        self._look: Any = None
-        self._title_looks: list[Any] = []
-        self._lively: set[int] = set()  # titles that have changed, and so stay out of backgrounds
+        self._sheets: dict[float, Sheet] = {}
+        self._sorter = Sorter()
+        self._layers: Layers | None = None  # of the last sketch, once it has been painted
 
     def sketch(self, draw: Callable[..., Any], values: dict[str, Any]) -> tuple[str, list[Any]]:
         """Let the lab draw on clean panels. From what it returns: the caption, and the rest."""
@@ -51,7 +50,7 @@ class Easel:
                 panel.wipe()
         elif self._used:
             self._renew()
-        self._used = True
+        self._used, self._finished, self._layers = True, False, None
         before = set(Gcf.figs)
         result = draw(*self.panels, **values)
         if strays := set(Gcf.figs) - before:  # each frame would leave one more figure open
@@ -64,46 +63,32 @@ class Easel:
 
     def finish(self) -> Figure:
         """The figure with its legends in place, for matplotlib to draw in full."""
-        for panel, spot in self._legends:
-            Axes.legend(panel, loc="upper center", borderaxespad=0, borderpad=0, **spot)
-        if not self._is_plain():  # a colour bar, twin axes or a heading needs room of its own
-            self.figure.tight_layout()
+        if not self._finished:
+            for panel, spot in self._legends:
+                Axes.legend(panel, loc="upper center", borderaxespad=0, borderpad=0, **spot)
+            if not self._is_plain():  # a colour bar, twin axes or a heading needs room of its own
+                self.figure.tight_layout()
+        self._finished = True
         return self.figure
 
-    def paint(self) -> NDArray[np.uint8]:
-        """The pixels of the last sketch: rows × columns × RGBA."""
-        if self.figure.dpi != self.dpi:
-            self.figure.set_dpi(self.dpi)
-        if not self._is_plain():
-            self.finish().canvas.draw()
-            return np.asarray(self.canvas.buffer_rgba())
-        titles = [title for panel in self.panels for title in panel.titles]
-        looks = [text_look(title) for title in titles]
-        self._lively |= {i for i, old in enumerate(self._title_looks) if old != looks[i]}
-        self._title_looks = looks
-        front: list[Artist] = [artist for panel in self.panels for artist in panel.drawn()]
-        front = [a for a in front + [titles[i] for i in sorted(self._lively)] if a.get_visible()]
-        look = self.dpi, len(self._lively), [panel.look() for panel in self.panels]
-        renderer = self.canvas.get_renderer()
-        if look == self._look:
-            renderer.restore_region(self._background)
-        else:
-            self.finish()
-            try:
-                for artist in front:
-                    artist.set_visible(False)
-                self.canvas.draw()
-            finally:
-                for artist in front:
-                    artist.set_visible(True)
-            self._background, self._look = renderer.copy_from_bbox(self.figure.bbox), look
-        for artist in front:
-            artist.draw(renderer)
-        return np.asarray(renderer.buffer_rgba())
+    def paint(self, density: float = 1) -> Pixels:
+        """The pixels of the last sketch, at `density` of them to a CSS pixel."""
+        if not self._is_plain():  # there is no telling how it looks, so all of it is drawn
+            self._layers = Layers(object(), [], None, [])
+        elif self._layers is None:
+            self._layers = self._sorter.sort(self.panels)
+        self.figure.set_dpi(DPI * density)
+        try:
+            if density not in self._sheets:  # keep the ordinary one, and the latest sharp one
+                self._sheets = {d: sheet for d, sheet in self._sheets.items() if d == 1}
+                self._sheets[density] = Sheet(self.figure)
+            return self._sheets[density].paint(self._layers, self.finish)
+        finally:
+            self.figure.set_dpi(DPI)
 
     def _renew(self) -> None:
-        self.figure = Figure(figsize=(WIDTH, self.height), dpi=self.dpi)
-        self.canvas = FigureCanvasAgg(self.figure)
+        self.figure = Figure(figsize=(WIDTH, self.height), dpi=DPI)
+        FigureCanvasAgg(self.figure)
         grid = self.figure.add_gridspec(*self.shape, width_ratios=np.diff(self.edges))
         cells = np.ndindex(self.shape)
         self.panels: list[Any] = [self.figure.add_subplot(grid[c], axes_class=Panel) for c in cells]
@@ -136,6 +121,10 @@ class Easel:
         if not self._is_plain():
             spot = {"bbox_to_anchor": (0.5, -0.22), "ncols": 2}
             self._legends = [(panel, spot) for panel in self.panels if panel.wants_legend]
+
+
+def _in_pixels(edges: NDArray[Any]) -> list[slice]:
+    return [slice(round(DPI * start), round(DPI * stop)) for start, stop in pairwise(edges)]
 
 
 def _legend_grid(panel: Panel, room: float) -> tuple[int, int]:

@@ -1,9 +1,7 @@
 """A lab: a function that draws, joined to its controls and its picture."""
 
-import base64
 import copy
 import inspect
-import io
 import traceback
 import warnings
 from collections.abc import Callable
@@ -13,11 +11,10 @@ import ipywidgets as widgets
 import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
-from PIL import Image
 
 from . import output
 from .controls import Control, readable, value_of
-from .easel import WIDTH, Easel, Layout
+from .easel import DPI, WIDTH, Easel, Layout
 from .picture import Picture
 from .pointer import Pointer, Stroke
 from .sounds import Sound
@@ -53,6 +50,7 @@ class Lab:
         self._followed: Any = None
         self._at_end: dict[str, bool] = {}
         self._changing = False
+        self._sketched = False  # whether the easel holds the frame that is shown
         with output.drawing():
             self.easel = Easel(layout)
 
@@ -65,12 +63,12 @@ class Lab:
         shown = [made[1] for made in self._made.values()]
         bar = widgets.Box([*shown, reset]).add_class("nnlecture-controls")
         hint = " ".join(dict.fromkeys(pointer.hint for pointer in self.pointers.values()))
-        self.picture = Picture(alt=self.alt, hint=hint, shape=[100 * WIDTH, 100 * layout.height])
+        self.picture = Picture(alt=self.alt, hint=hint, shape=[DPI * WIDTH, DPI * layout.height])
         self.box = widgets.VBox([bar, self.picture]).add_class("nnlecture-lab")
         reset.on_click(lambda _: self._from_browser(self.reset))
         for widget in self.widgets.values():
             widget.observe(lambda _: self._from_browser(self.set), "value")
-        self.picture.observe(lambda _: self._from_browser(self.set), "density")
+        self.picture.on_msg(lambda _, asked, __: self._sharpen(asked["density"]))
         self.picture.observe(lambda _: self._from_browser(self._follow_strokes), "strokes")
         try:
             self.reset()
@@ -99,11 +97,12 @@ class Lab:
         self._known(values)
         with output.drawing(), output.heard() as caught, self.picture.hold_sync():
             self._move(values)
-            self.easel.dpi = 100 * self.picture.density
+            self._sketched = False
             caption, returned = self.easel.sketch(self.draw, copy.deepcopy(self.values))
             self.sounds = [part for part in returned if isinstance(part, Sound)]
             self.pixels = self.easel.paint()
-            self.picture.jpeg = _jpeg(self.pixels)
+            self._sketched = True
+            self.picture.show(self.pixels, self.easel.cells)
             self.picture.caption = caption
             self.picture.sounds = [{"label": s.label, "wav": s.wav()} for s in self.sounds]
             self.picture.message, self.picture.failed = "\n".join(dict.fromkeys(caught)), False
@@ -169,6 +168,13 @@ class Lab:
         finally:
             self._changing = False
 
+    def _sharpen(self, density: float) -> None:
+        """Paint the last sketch again for the screen. The lab's function does not run."""
+        with output.drawing(), output.heard():  # its warnings are under the picture already
+            if self._sketched:
+                sharp = self.pixels if density == 1 else self.easel.paint(density)
+                self.picture.show_whole(self.pixels, sharp)
+
     def _follow_strokes(self) -> None:
         for stroke in self.picture.strokes:
             if stroke["id"] > self.picture.stroke_id:
@@ -219,12 +225,3 @@ def _defaults(draw: Draw, controls: dict[str, Any], panels: int) -> dict[str, An
         ) from None
     given = {n: p.default for n, p in signature.parameters.items() if p.default is not p.empty}
     return {name: given.get(name, control.fallback) for name, control in controls.items()}
-
-
-def _jpeg(pixels: Any) -> str:
-    """At this quality, with colour at full resolution, as sharp as PNG and several times faster."""
-    height, width, _ = pixels.shape
-    file = io.BytesIO()
-    image = Image.frombuffer("RGBX", (width, height), pixels, "raw", "RGBX", 0, 1)
-    image.save(file, "JPEG", quality=92, subsampling=0)
-    return base64.b64encode(file.getvalue()).decode()

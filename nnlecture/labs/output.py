@@ -19,7 +19,7 @@ from PIL import Image
 from threadpoolctl import ThreadpoolController
 
 from ..style import RC
-from .easel import WIDTH, Easel, Layout
+from .easel import DPI, WIDTH, Easel, Layout
 
 # JupyterLab can move a slider in one thread while a cell runs in another, and matplotlib
 # is not safe for that.
@@ -72,10 +72,10 @@ def still(draw: Callable[..., Any], layout: Layout, values: dict[str, Any]) -> F
 def coordinates(panel: Any) -> tuple[Callable[..., Any], Callable[..., Any]]:
     """A panel's present mappings: shares of the picture → data, and data → CSS pixels."""
     transform, size = panel.transData.frozen(), panel.figure.bbox.size
-    inside, density = panel.bbox.get_points().copy(), panel.figure.dpi / 100
+    inside = panel.bbox.get_points().copy()
     return (
         lambda shares: transform.inverted().transform(np.clip(shares * size, *inside)),
-        lambda points: transform.transform(points) / density,
+        transform.transform,
     )
 
 
@@ -92,7 +92,7 @@ def show(figure: Figure, title: str, alt: str, widget: Any = None) -> None:
         )
         drawn, file = io.BytesIO(), io.BytesIO()
         box = Bbox([[0, depth], [WIDTH, figure.get_figheight()]])
-        figure.savefig(drawn, format="tiff", dpi=100, bbox_inches=box)
+        figure.savefig(drawn, format="tiff", dpi=DPI, bbox_inches=box)
     # A palette makes the stored picture a third of the size.
     Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(file, "PNG")
     views = {

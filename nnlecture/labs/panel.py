@@ -1,5 +1,6 @@
 """An ordinary matplotlib Axes that can be wiped for the next frame and can say how it looks."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -7,12 +8,34 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import Collection, PathCollection
 from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
 from matplotlib.scale import LinearScale
 from matplotlib.text import Text
+from matplotlib.transforms import IdentityTransform, Transform
 
 from ..style import INK
 
 DEFAULT_TICKS = ("isDefault_majloc", "isDefault_majfmt", "isDefault_minloc", "isDefault_minfmt")
+
+
+class _Unit(Rectangle):
+    """A panel's face. Each artist asks for its place, which needs no working out."""
+
+    def get_patch_transform(self) -> Transform:
+        return IdentityTransform()
+
+
+class _Linear(LinearScale):
+    """The plain scale, with copies of an axis's first tick makers: new ones are slow to make."""
+
+    def __init__(self, axis: Any) -> None:
+        self.tickers = [copy.copy(ticker) for ticker in _tickers(axis)]
+
+    def set_default_locators_and_formatters(self, axis: Any) -> None:
+        major, minor = axis.major, axis.minor
+        major.locator, major.formatter, minor.locator, minor.formatter = map(
+            copy.copy, self.tickers
+        )
 
 
 class Panel(Axes):
@@ -30,6 +53,10 @@ class Panel(Axes):
         self.wants_legend = False
         self._fixtures = set(self.get_children())
         self._new_trim = self._trim()
+        self._linear = _Linear(self.xaxis), _Linear(self.yaxis)
+
+    def _gen_axes_patch(self) -> Rectangle:
+        return _Unit((0, 0), 1, 1)
 
     def legend(self, *args: Any, **kwargs: Any) -> Any:
         """A plain `legend()` goes under the panel, where it hides nothing and is drawn once."""
@@ -62,23 +89,25 @@ class Panel(Axes):
         self.set_axis_on()
         self.set_aspect("auto", adjustable="box", anchor="C")
         self.set_autoscale_on(False)  # or changing the scale would first work out the limits
-        for axis, set_scale in ((self.xaxis, self.set_xscale), (self.yaxis, self.set_yscale)):
+        setters = self.set_xscale, self.set_yscale
+        for axis, set_scale, linear in zip((self.xaxis, self.yaxis), setters, self._linear):
             if axis.get_scale() != "linear":
-                set_scale("linear")
-            LinearScale(axis).set_default_locators_and_formatters(axis)
+                set_scale(linear)
+            linear.set_default_locators_and_formatters(axis)
             for flag in DEFAULT_TICKS:
                 setattr(axis, flag, True)
         self.relim()
-        self.set_xlim(0, 1, auto=True)
-        self.set_ylim(0, 1, auto=True)
+        self.viewLim.set_points(np.array([[0.0, 0.0], [1.0, 1.0]]))
+        self.set_autoscale_on(True)
 
     def look(self) -> tuple[Any, ...]:
-        """All that decides this panel's background. Equal looks give equal pixels."""
-        self.apply_aspect()
-        axes = [_axis_look(self.xaxis), _axis_look(self.yaxis)] if self.axison else None
+        """All that decides this panel's background, but for its axes and titles."""
         handles, labels = self.get_legend_handles_labels() if self.wants_legend else ([], [])
         legend = [(label, _handle_look(handle)) for handle, label in zip(handles, labels)]
-        return self.get_position().bounds, axes, legend, self._trim()
+        place, trim = self.get_position().bounds, self._trim()
+        if trim[0] != self._new_trim[0]:  # a spine that stands at x = 0 moves with the limits
+            return place, self.axison, legend, trim, axis_look(self.xaxis), axis_look(self.yaxis)
+        return place, self.axison, legend, trim
 
     def _trim(self) -> tuple[Any, ...]:
         spines = [
@@ -102,12 +131,16 @@ def text_look(text: Text) -> tuple[Any, ...]:
     return text.get_text(), str(text.get_color()), font
 
 
-def _axis_look(axis: Any) -> tuple[Any, ...]:
+def _tickers(axis: Any) -> list[Any]:
+    return [axis.major.locator, axis.major.formatter, axis.minor.locator, axis.minor.formatter]
+
+
+def axis_look(axis: Any) -> tuple[Any, ...]:
+    """All that decides an axis's ticks and labels."""
     look = tuple(axis.get_view_interval()), axis.get_scale(), text_look(axis.label)
-    tickers = [axis.major.locator, axis.major.formatter, axis.minor.locator, axis.minor.formatter]
     if all(getattr(axis, flag) for flag in DEFAULT_TICKS):
         # Working the ticks out is slow, and they follow from the settings of their makers.
-        settings = [value for ticker in tickers for value in vars(ticker).values()]
+        settings = [value for ticker in _tickers(axis) for value in vars(ticker).values()]
         return *look, [
             value for value in settings if isinstance(value, float | int | str | tuple | list)
         ]

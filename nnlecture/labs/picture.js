@@ -4,14 +4,14 @@ function render({ model, el }) {
     parent.appendChild(Object.assign(document.createElement(tag), { className: `nnlecture-${name}` }));
   const hint = add(el, "div", "hint");
   const frame = add(el, "div", "frame");
-  const image = Object.assign(add(frame, "img", "image"), { decoding: "sync", draggable: false });
+  const image = add(frame, "canvas", "image");
   const players = add(el, "div", "players");
   const words = add(el, "div", "words");
   const caption = add(words, "div", "caption");
   const message = add(words, "div", "message");
   message.setAttribute("role", "status");
-  [image.width, image.height] = model.get("shape");
-  image.alt = model.get("alt");
+  image.setAttribute("role", "img");
+  image.setAttribute("aria-label", model.get("alt"));
   hint.textContent = model.get("hint");
 
   const listeners = [];
@@ -21,7 +21,9 @@ function render({ model, el }) {
     model.on(`change:${name}`, listener);
     listener();
   };
-  follow("jpeg", (text) => (image.src = `data:image/jpeg;base64,${text}`));
+  const paint = painter(image, model);
+  follow("base", paint.draw);
+  follow("patches", paint.draw);
 
   // Loading a clip is slow, so the players catch up when the control pauses, and play on.
   let pause;
@@ -77,17 +79,11 @@ function render({ model, el }) {
     }),
   );
 
-  // Ask for as many pixels as the screen shows, and let the words take room but never give it
-  // back during a drag, so that the page does not jump.
+  // The words take room but never give it back during a drag, so that the page does not jump.
   const watcher = new ResizeObserver(() => {
     if (!image.clientWidth) return;
     words.style.minHeight = `${words.offsetHeight}px`;
-    const needed = (image.clientWidth * devicePixelRatio) / model.get("shape")[0];
-    const density = Math.min(3, Math.max(1, Math.ceil(4 * needed - 0.2) / 4));
-    if (density > model.get("density")) {
-      model.set("density", density);
-      model.save_changes();
-    }
+    paint.fit();
   });
   watcher.observe(image);
   watcher.observe(words);
@@ -103,6 +99,7 @@ function render({ model, el }) {
     watcher.disconnect();
     listeners.forEach(([event, listener]) => model.off(event, listener));
     clearTimeout(pause);
+    paint.stop();
     el.querySelectorAll("audio").forEach((audio) => URL.revokeObjectURL(audio.src));
   };
 }
