@@ -8,6 +8,7 @@ dependencies:
   - ipykernel>=6.29
   - ipywidgets>=8.1.5
   - jupyterlab>=4.6,<5
+  - llvmlite>=0.44
   - matplotlib-base>=3.10
   - numba>=0.61
   - numpy>=2.0

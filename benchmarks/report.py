@@ -17,9 +17,14 @@ def seconds(call: Callable[[], Any], budget: float = 0.4) -> float:
     return median(times)
 
 
+def times_faster(ours: Callable[[], Any], peer: Callable[[], Any]) -> float:
+    """The median ratio of seven rounds, taken in turns, since a machine's speed drifts."""
+    return median(seconds(peer, 0.05) / seconds(ours, 0.05) for _ in range(7))
+
+
 def against(ratio: float, target: float) -> str:
     """A ratio, marked if it falls short of its target."""
-    return f"{ratio:.{int(ratio < 20)}f}×" + " **miss**" * (ratio < target)
+    return f"{ratio:.{(ratio < 20) + (ratio < 4)}f}×" + " **miss**" * (ratio < target)
 
 
 def table(title: str, header: str, rows: Iterable[Iterable[Any]]) -> None:

@@ -15,7 +15,7 @@ from sklearn.linear_model import Perceptron
 
 import nnlecture as nn
 
-from .report import against, seconds, table
+from .report import against, seconds, table, times_faster
 
 rng = np.random.default_rng(0)
 Rows = Iterator[tuple[Any, ...]]
@@ -43,9 +43,9 @@ def filter_row(n: int, m: int, target: int) -> tuple[Any, ...]:
     }
     cells = []
     for ours, peers in ((partial(nn.lms, eta=eta), lms), (partial(nn.nlms, eta=0.1), nlms)):
-        fastest, name = min((seconds(call, 0.1), name) for name, call in peers.items())
+        name = min(peers, key=lambda name: seconds(peers[name], 0.1))
         inputs = (nn.delay_line(u, m), X)
-        ratios = [against(fastest / seconds(partial(ours, x, d), 0.2), target) for x in inputs]
+        ratios = [against(times_faster(partial(ours, x, d), peers[name]), target) for x in inputs]
         cells += [", ".join(ratios), name]
     return f"{n:,} × {m}", f"{target}×", *cells
 
@@ -59,19 +59,20 @@ def ensemble_row() -> tuple[Any, ...]:
         runs = (padasip.filters.FilterLMS(11, mu=0.025, w="zeros").run(d, X) for X, d in tables)
         return np.mean([e**2 for _, e, _ in runs], axis=0)
 
-    ratio = seconds(peer) / seconds(lambda: nn.ensemble(trials, 0.025))
+    ratio = times_faster(lambda: nn.ensemble(trials, 0.025), peer)
     return "ensemble, 200 × 1,500 × 11", "50×", against(ratio, 50), "padasip", "", ""
 
 
 def perceptron_rows() -> Rows:
     """The same epochs of the same rule, on clean labels and with a tenth of them flipped."""
-    for n, m, target in [(200, 2, 10), (3000, 57, 2), (100_000, 20, 3), (20_000, 784, 2)]:
+    others = [(3000, 57, 2), (50_000, 7, 2), (40_000, 100, 2), (400_000, 30, 2), (8000, 2000, 2)]
+    for n, m, target in [(200, 2, 10), (100_000, 20, 3), (20_000, 784, 2), *others]:
         X, cells = rng.normal(size=(n, m)), []
         clean = np.where(X @ rng.normal(size=m) > 0, 1, -1)
         for labels in (clean, np.where(rng.random(n) < 0.1, -clean, clean)):
             ours = partial(nn.perceptron, X, labels, max_epochs=10, at_zero="mistake")
             peer = Perceptron(shuffle=False, tol=None, max_iter=ours().epochs)
-            cells.append(against(seconds(partial(peer.fit, X, labels)) / seconds(ours), target))
+            cells.append(against(times_faster(ours, partial(peer.fit, X, labels)), target))
         yield f"{n:,} × {m}", f"{target}×", *cells
 
 

@@ -152,7 +152,8 @@ def two_classes(X: ArrayLike, labels: ArrayLike) -> tuple[Array, Array, NDArray[
     X = examples(X, given, "labels")
     given = flat(given, "labels")
     classes = _classes(given)
-    return X, frozen(2.0 * (given == classes[1]) - 1), frozen(classes)
+    signs = np.int8(2) * (given == classes[1]) - 1  # in single bytes, which is quicker
+    return X, frozen(signs.astype(float)), frozen(classes)
 
 
 def label_array(labels: ArrayLike) -> NDArray[Any]:

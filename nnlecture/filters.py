@@ -8,6 +8,7 @@ from numpy.lib.stride_tricks import as_strided
 from numpy.typing import ArrayLike
 
 from . import checks, rules
+from .cache import aligned
 from .checks import Array, frozen
 from .longruns import BLOCK, blocks, stride
 from .rules import Rule, lms_rule
@@ -139,7 +140,7 @@ def _adapt(
 ) -> FilterRun:  # fmt: skip
     """Run a rule for so many steps, and keep the record."""
     m = X.shape[1]
-    w = checks.start(w0, m)
+    w = aligned(checks.start(w0, m))
     checks.fits(steps, "The record of this run")
     layout = _layout(X)
     # What counts as a huge error: compare with d, and with the output of the starting weights.

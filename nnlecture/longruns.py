@@ -1,5 +1,6 @@
 """What keeps a long run polite: it can be stopped, shows progress and has bounded memory."""
 
+import time
 from collections.abc import Iterator
 
 from tqdm import tqdm
@@ -15,10 +16,14 @@ def blocks(total: int, cost: int, unit: str = "steps") -> Iterator[tuple[int, in
     progress bar appears after a second.
     """
     size = max(1, BLOCK // (cost + 30))  # 30: what an item costs beyond its multiplications
-    yield 0, min(size, total)  # outside the bar: this one may include the compilation
-    if size < total:
-        with tqdm(total=total, initial=size, unit=f" {unit}", delay=1, leave=False) as bar:
-            for start in range(size, total, size):
+    yield 0, min(size, total)  # before the clock starts: this one may include the compilation
+    done, patience = size, time.monotonic() + 1
+    while done < total and time.monotonic() < patience:
+        yield done, min(done + size, total)
+        done += size
+    if done < total:
+        with tqdm(total=total, initial=done, unit=f" {unit}", leave=False) as bar:
+            for start in range(done, total, size):
                 yield start, min(start + size, total)
                 bar.update(size)
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import checks, rules
+from .cache import aligned
 from .checks import Array, Seed, frozen
 from .longruns import BLOCK, KEPT, blocks
 from .rules import Rule
@@ -46,7 +47,7 @@ def perceptron(
         raise ValueError("eta (η) must be above 0, or the perceptron corrects no mistake.")
     if at_zero not in Y_AT_ZERO:
         raise ValueError(f"at_zero must be one of {list(Y_AT_ZERO)}, not {at_zero!r}.")
-    w = np.zeros(m + 1)  # without a bias, w[0] stays at zero
+    w = aligned(np.zeros(m + 1), first=1)  # without a bias, w[0] stays at zero
     w[1 - bias :] = checks.start(w0, m + bias, "input" + " after one for the bias" * bias)
 
     # From w = 0 a constant η only rescales w. Scaling afterwards keeps that exact: with
@@ -60,11 +61,11 @@ def perceptron(
         loop, cost = rules.perceptron_loop(_as_ours(rule, bias)), BLOCK // 10_000
 
     rng = checks.generator(seed) if shuffle else None
-    order, per_epoch = np.arange(N, dtype=np.int64), np.zeros(0, np.int64)
+    order, per_epoch = np.arange(N if rng else 0, dtype=np.int64), np.zeros(0, np.int64)
     room = min(N * max_epochs, KEPT // (m + 1)) + 3
-    kept, causes = np.empty((room, m + 1)), np.empty(room, np.int64)
-    kept[0] = w
-    step, updates, rows, stride, status = 0, 0, 1, 1, 0
+    kept, (causes, slots) = np.empty((room, m + 1)), np.empty((2, room), np.int64)
+    kept[0], slots[0] = w, 0
+    step, updates, stride, status = 0, 0, 1, 0
     for _, stop in blocks(N * max_epochs, cost):
         if stop // N >= len(per_epoch):
             checks.fits(stop // N, "The record of this run")
@@ -73,13 +74,10 @@ def perceptron(
             if rng and step % N == 0:
                 rng.shuffle(order)
             pause = min(stop, (step // N + 1) * N) if rng else stop
-            step, updates, rows, status = loop(
+            step, updates, stride, status = loop(
                 X, float(bias), d, order, eta, Y_AT_ZERO[at_zero], w,
-                per_epoch, kept, causes, stride, rows, updates, step, pause,
+                per_epoch, kept, causes, slots, stride, updates, step, pause,
             )  # fmt: skip
-            if rows == room:  # full: from here on, keep one in four of these rows
-                rows, stride = (room + 3) // 4, 4 * stride
-                kept[:rows], causes[:rows] = kept[::4], causes[::4]
         if status:
             break
 
@@ -95,11 +93,15 @@ def perceptron(
         )
         warnings.warn(message, ConvergenceWarning, stacklevel=2)
     steps = np.arange(0, updates + stride, stride)
+    slots = slots[: len(steps)]
     if updates % stride:
-        steps[-1], kept[rows], causes[rows] = updates, w, causes[0]
-    weights = frozen(scale * kept[: len(steps), 1 - bias :])
+        steps[-1], kept[slots[-1]], causes[slots[-1]] = updates, w, causes[0]
+    weights = np.ascontiguousarray(kept.take(slots, axis=0)[:, 1 - bias :])
+    if scale != 1:
+        weights *= scale
+    weights = frozen(weights)
     return PerceptronRun(
-        weights[-1], weights, frozen(steps), frozen(causes[1 : len(steps)].copy()), bool(status),
+        weights[-1], weights, frozen(steps), frozen(causes[slots[1:]]), bool(status),
         updates, epochs, frozen(per_epoch[:epochs].copy()), classes, bias, at_zero, frozen(w),
     )  # fmt: skip
 

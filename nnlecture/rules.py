@@ -18,6 +18,7 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from .cache import prefetch
 from .checks import Array
 
 Rule = Callable[[Array, Array, float, float, float], Array]
@@ -41,7 +42,8 @@ def compiled(function: F, **options: bool) -> F:
 inlined = register_jitable(fastmath=ANY_ORDER, forceinline=True)
 
 
-@inlined
+# Without "contract": a fused multiply-add would make each term wait longer for the one before.
+@register_jitable(fastmath={"reassoc"}, forceinline=True)
 def dot(w: Array, x: Array) -> float:
     """wᵀx"""
     v = 0.0
@@ -105,6 +107,21 @@ def perceptron_rule(
     return True
 
 
+@inlined
+def _copy(target: Array, source: Array) -> None:
+    for k in range(len(source)):
+        target[k] = source[k]
+
+
+@inlined
+def _thin(slots: Indices) -> int:
+    """Bring every fourth slot to the front, which frees the others. Say how many are in use."""
+    used = (len(slots) + 3) // 4
+    for k in range(used):
+        slots[k], slots[4 * k] = slots[4 * k], slots[k]
+    return used
+
+
 def filter_loop(rule: Rule) -> Callable[..., int]:
     """The loop that gives `rule` one example a step. It returns the number of steps taken."""
 
@@ -115,6 +132,8 @@ def filter_loop(rule: Rule) -> Callable[..., int]:
         i, row, wait = start % len(d), start // stride + 1, stride - start % stride
         for n in range(start, stop):
             x = samples[first + i * hop :][: len(w)]  # row i of X
+            if hop > 0:  # a table. The rows of a delay line overlap, and are at hand.
+                prefetch(x)
             y[n] = v = dot(w, x)  # the filtering process
             e[n] = error = d[i] - v
             if not abs(error) <= limit:  # true of NaN as well
@@ -123,8 +142,7 @@ def filter_loop(rule: Rule) -> Callable[..., int]:
             i = i + 1 if i + 1 < len(d) else 0
             wait -= 1
             if wait == 0:
-                for k in range(len(w)):
-                    kept[row, k] = w[k]
+                _copy(kept[row], w)
                 row, wait = row + 1, stride
         return stop
 
@@ -134,39 +152,38 @@ def filter_loop(rule: Rule) -> Callable[..., int]:
 def perceptron_loop(rule: Callable[..., bool]) -> Callable[..., tuple[int, int, int, int]]:
     """The loop that presents the examples, epoch after epoch, until one has no mistake.
 
-    It hands back (step, updates, rows kept, status) at `stop`, when `kept` is full, after a
-    clean epoch (status 1), or when v is not a finite number (status −1).
+    An empty `order` means row by row. After k·stride updates, w goes into row slots[k] of `kept`,
+    so that a full record is thinned without moving it. The loop hands back (step, updates,
+    stride, status) at `stop`, after a clean epoch (status 1), or when v is not finite (−1).
     """
 
     def loop(
         X: Array, x0: float, d: Array, order: Indices, eta: Array, y_at_zero: float, w: Array,
-        per_epoch: Indices, kept: Array, causes: Indices, stride: int, rows: int, updates: int,
-        start: int, stop: int,
+        per_epoch: Indices, kept: Array, causes: Indices, slots: Indices, stride: int,
+        updates: int, start: int, stop: int,
     ) -> tuple[int, int, int, int]:  # fmt: skip
-        epoch, place = divmod(start, len(d))
-        weights = w[1:]
-        for n in range(start, stop):
-            i = order[place]
-            v = w[0] * x0 + dot(weights, X[i])
-            if not abs(v) < math.inf:
-                return n, updates, rows, -1
-            if rule(w, x0, X[i], d[i], v, eta[min(epoch, len(eta) - 1)], y_at_zero):
-                updates += 1
-                per_epoch[epoch] += 1
-                causes[0] = i  # of the latest update, in case its row is not kept
-                if updates & (stride - 1) == 0:  # stride is a power of two
-                    for k in range(len(w)):
-                        kept[rows, k] = w[k]
-                    causes[rows] = i
-                    rows += 1
-            place += 1
-            if place == len(d):
-                if per_epoch[epoch] == 0:
-                    return n + 1, updates, rows, 1
-                epoch, place = epoch + 1, 0
-            if rows == len(kept):
-                return n + 1, updates, rows, 0
-        return stop, updates, rows, 0
+        weights, used, N = w[1:], updates // stride + 1, len(d)
+        for epoch in range(start // N, (stop - 1) // N + 1):
+            rate, before, end = eta[min(epoch, len(eta) - 1)], updates, min(stop - epoch * N, N)
+            for place in range(max(start - epoch * N, 0), end):
+                i = np.uint64(order[place] if len(order) else place)  # unsigned: no test of i < 0
+                prefetch(X[i])
+                v = w[0] + dot(weights, X[i])
+                if not abs(v) < math.inf:
+                    return epoch * N + place, updates, stride, -1
+                if rule(w, x0, X[i], d[i], v, rate, y_at_zero):
+                    updates += 1
+                    causes[0] = i  # of the latest update, in case its row is not kept
+                    if updates & (stride - 1) == 0:  # stride is a power of two
+                        slots[used] = slot = used if stride == 1 else slots[used]
+                        _copy(kept[slot], w)
+                        causes[slot], used = i, used + 1
+                        if used == len(slots):
+                            used, stride = _thin(slots), 4 * stride
+            per_epoch[epoch] += updates - before
+            if end == N and per_epoch[epoch] == 0:
+                return (epoch + 1) * N, updates, stride, 1
+        return stop, updates, stride, 0
 
     return loop
 
@@ -198,6 +215,8 @@ def energies(samples: Array, first: int, hop: int, rows: int, taps: int) -> Arra
     energy = np.empty(rows)
     for i in range(rows):
         x = samples[first + i * hop :][:taps]
+        if hop > 0:
+            prefetch(x)
         energy[i] = dot(x, x)
     return energy
 

@@ -144,6 +144,21 @@ def test_thinning_and_a_students_copy_of_the_rule_change_no_number(monkeypatch, 
         assert_array_equal(run.updates_per_epoch, whole.updates_per_epoch)
 
 
+def test_a_rule_that_overflows_is_stopped_at_that_update():
+    with pytest.raises(ValueError, match="no longer finite numbers after update 1"):
+        nn.perceptron([[1], [2]], [0, 1], rule=lambda w, x, d, v, eta: w + np.inf)
+
+
+@quiet
+@pytest.mark.parametrize("inputs", [1, 7, 20, 33, 150])
+def test_any_width_of_table_gives_the_weights_of_plain_numpy(inputs):
+    rng = np.random.default_rng(inputs)  # whole numbers: no sum is rounded, in any order
+    X, d, w = rng.integers(-9, 10, (60, inputs)), rng.choice([-1, 1], 60), np.zeros(inputs + 1)
+    for x, target in [*zip(np.c_[np.ones(60), X], d)] * 3:
+        w += target * x * (target * (w @ x) <= 0)
+    assert_array_equal(nn.perceptron(X, d, max_epochs=3, at_zero="mistake").w, w)
+
+
 def test_shuffling_follows_its_seed():
     X, d = nn.data.separable(50, 0.05)
     first, again, other = (nn.perceptron(X, d, shuffle=True, seed=s).w for s in (1, 1, 2))
