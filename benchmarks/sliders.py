@@ -2,16 +2,17 @@
 
 import os
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import nbformat
-from playwright.sync_api import Locator, Page
+import numpy as np
+from playwright.sync_api import Locator
 
 from tools import browser, chapters
 
+from .hands import LOG, centre, drag, key_ms
 from .report import against, table
 
 YARDSTICKS = [
@@ -37,59 +38,34 @@ slider.observe(bare, "value")
 bare(None)
 ipywidgets.VBox([slider, image])
 """,
+    """@nn.lab(panels=2, eta=nn.slider(1e-3, 1, log=True))
+def with_our_plots(left, right, eta=0.05):
+    run = nn.lms(X, d, eta)
+    nn.plots.weight_path(left, run, around=best)
+    nn.plots.learning_curve(right, run)
+""",
+    """@nn.lab(panels=2, eta=nn.slider(1e-3, 1, log=True))
+def word_for_word(left, right, eta=0.05):
+    run = nn.lms(X, d, eta)
+    left.contour(*grid, best.mse_at(np.moveaxis(grid, 0, -1)), 12)
+    left.plot(*run.weights.T)
+    left.set(xlabel="w1", ylabel="w2")
+    right.semilogy(run.e**2)
+    right.set(xlabel="step", ylabel="squared error")
+""",
 ]
-# The page keeps its own log, so that the cost of driving it from outside is not counted.
-LOG = """() => {
-    window.log = {pictures: []};
-    document.addEventListener("load", ({target, detail}) => {
-        if (target.matches("img, canvas") && !detail?.rested) log.pictures.push(performance.now());
-    }, true);
-    for (const kind of ["keydown", "pointerdown", "pointerup"])
-        document.addEventListener(kind, (event) => (log[kind] = event.timeStamp), true);
-}"""
-NEXT_PICTURE = """() => new Promise((done) => {
-    if (log.pictures.at(-1) > log.keydown) done();
-    document.addEventListener("load", done, {capture: true, once: true});
-    setTimeout(done, 3000);
-}).then(() => log.pictures.find((time) => time > log.keydown) - log.keydown)"""
+OWN_PAGE = [
+    "`interact`",
+    "The bare round trip",
+    "A student's lab, with `nn.plots`",
+    "A student's lab: the `interact` code, word for word",
+]
 
 
-def key_ms(handle: Locator) -> float:
-    """Milliseconds from a key press to the new picture: the median of seven, all to new values."""
-    page, times = handle.page, []
-    handle.focus()
-    low, now, high = (
-        float(handle.get_attribute(f"aria-value{k}") or 0) for k in ("min", "now", "max")
-    )
-    key = "ArrowRight" if now - low <= high - now else "ArrowLeft"
-    for _ in range(8):
-        now = float(handle.get_attribute("aria-valuenow") or 0)
-        key = "ArrowLeft" if now >= high else "ArrowRight" if now <= low else key
-        page.keyboard.press(key)
-        times.append(page.evaluate(NEXT_PICTURE))
-        page.wait_for_timeout(70)
-    return median(ms for ms in times[1:] if ms > 0)  # NaN: that notch changed no pixel
-
-
-def drag(page: Page, start: tuple[float, float], box: Any) -> tuple[float, float]:
-    """Drag to and fro across a box for two seconds: pictures a second, and ms to the last one."""
-    page.mouse.move(*start)
-    page.mouse.down()
-    began = time.perf_counter()
-    while (share := (time.perf_counter() - began) / 2) < 1:
-        across = 0.1 + 0.8 * abs((4 * share + 0.5) % 2 - 1)
-        page.mouse.move(box["x"] + across * box["width"], start[1])
-    page.mouse.up()
-    browser.settle(page)
-    log = page.evaluate("log")
-    during = [t for t in log["pictures"] if log["pointerdown"] < t < log["pointerup"]]
-    rate = 1000 * len(during) / (log["pointerup"] - log["pointerdown"])
-    return rate, max(0, log["pictures"][-1] - log["pointerup"])
-
-
-def centre(box: Any) -> tuple[float, float]:
-    """The middle of a bounding box."""
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+def reset(lab: Locator) -> None:
+    """Put a lab back to its defaults."""
+    lab.get_by_text("Reset", exact=True).click()
+    browser.settle(lab.page)
 
 
 def measure(lab: Locator) -> dict[str, Any]:
@@ -98,14 +74,15 @@ def measure(lab: Locator) -> dict[str, Any]:
     sliders = []
     for slider in lab.locator(".widget-slider").all():
         sliders.append((key_ms(slider.locator(".noUi-handle")), len(sliders), slider))
-        lab.get_by_text("Reset", exact=True).click()
-        browser.settle(lab.page)
+        reset(lab)
     if sliders:
         result["ms"], _, slider = max(sliders)
+        result["rested"] = key_ms(slider.locator(".noUi-handle"), pause=400)
+        result["sharp"] = lab.page.evaluate("log.sharp - log.keydown")
+        reset(lab)
         handle = centre(slider.locator(".noUi-handle").bounding_box())
         result["slider"] = drag(lab.page, handle, slider.locator(".noUi-base").bounding_box())
-        lab.get_by_text("Reset", exact=True).click()
-        browser.settle(lab.page)
+        reset(lab)
     boxes = [zone.bounding_box() for zone in lab.locator(".nnlecture-zone").all()]
     if boxes:  # the livelier panel: a drag that takes hold of nothing changes no picture
         result["point"] = max(drag(lab.page, centre(box), box) for box in boxes)
@@ -113,35 +90,52 @@ def measure(lab: Locator) -> dict[str, Any]:
 
 
 def yardsticks(jupyter: browser.Jupyter, **screen: Any) -> list[float]:
-    """The milliseconds of an ordinary `interact` lab, and of a picture of 9 × 4 pixels."""
+    """The milliseconds of each slider of OWN_PAGE."""
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, YARDSTICKS)))
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     nbformat.write(notebook, jupyter.folder / "yardsticks.ipynb")
     with jupyter.open("yardsticks.ipynb", **screen) as page:
         page.evaluate(LOG)
         page.wait_for_timeout(2000)
-        handles = [page.locator(".noUi-handle").nth(index) for index in (0, 1)]
-        return [median(key_ms(handle) for _ in range(3)) for handle in handles]
+        times = []
+        for index in range(len(OWN_PAGE)):
+            handle = page.locator(".noUi-handle").nth(index)
+            handle.evaluate("handle => handle.scrollIntoView({block: 'center'})")
+            page.wait_for_timeout(400)
+            times.append((key_ms(handle) + key_ms(handle)) / 2)
+        return times
 
 
 def main() -> None:
     """Print a summary, then a row for each lab. DENSITY=2 measures a high-density screen."""
     screen, labs = {"device_scale_factor": float(os.environ.get("DENSITY", 1))}, {}
     with tempfile.TemporaryDirectory() as folder, browser.jupyter(Path(folder)) as jupyter:
-        interact, bare = yardsticks(jupyter, **screen)
+        # A machine's speed drifts, so each chapter is set against `interact` before and after it.
+        rounds = [yardsticks(jupyter, **screen)]
         for path in chapters.CHAPTERS:
             with jupyter.open(path.name, **screen) as page:
                 page.evaluate(LOG)
-                for number, name in enumerate(chapters.lab_names(path), 1):
-                    label = f"{path.name[1]}.{number} `{name}`"
-                    labs[label] = measure(browser.show_lab(page, name))
-    keys = [lab["ms"] for lab in labs.values() if "ms" in lab]
+                measured = {
+                    f"{path.name[1]}.{number} `{name}`": measure(browser.show_lab(page, name))
+                    for number, name in enumerate(chapters.lab_names(path), 1)
+                }
+            rounds.append(yardsticks(jupyter, **screen))
+            interact = (rounds[-2][0] + rounds[-1][0]) / 2
+            labs |= {name: lab | {"interact": interact} for name, lab in measured.items()}
+
+    def row(name: str, pick: Any, key: str, target: int) -> tuple[str, ...]:
+        times, shares = zip(*[(v[key], v[key] / v["interact"]) for v in labs.values() if key in v])
+        return name, f"{pick(times):.0f} ms", against(1 / pick(shares), target), f"{target}×"
+
+    times = np.array(rounds)
     summary = [
-        ("`interact`", f"{interact:.0f} ms", "", ""),
-        ("The bare round trip", f"{bare:.0f} ms", f"{interact / bare:.1f}×", ""),
-        ("The median lab", f"{median(keys):.0f} ms", against(interact / median(keys), 8), "8×"),
-        ("The slowest lab", f"{max(keys):.0f} ms", against(interact / max(keys), 4), "4×"),
+        row("The median lab", median, "ms", 8),
+        row("The slowest lab", max, "ms", 4),
+        row("The median lab, after a rest", median, "rested", 8),
+        ("The same press, until all is sharp", row("", median, "sharp", 0)[1], "", ""),
     ]
+    for name, ms in zip(OWN_PAGE, times.T):
+        summary.append((name, f"{median(ms):.0f} ms", f"{median(times[:, 0] / ms):.1f}×", ""))
     table("Key press to picture", " | Time | Against `interact` | Target", summary)
     drags = {
         kind: [lab[kind] for lab in labs.values() if kind in lab] for kind in ("slider", "point")
