@@ -147,6 +147,21 @@ def test_controls_messages_and_running_a_cell_again(jupyter):
         assert caption(lab).endswith(f"widgets={widgets}")
 
 
+def test_a_frame_that_an_error_left_soft_turns_sharp_when_the_error_clears(jupyter):
+    with jupyter.open("engine.ipynb", device_scale_factor=2) as page:
+        lab = show_lab(page, "slow")
+        drag_slider(lab, 0.02)
+        handle, canvas = lab.locator(".noUi-handle"), lab.locator("canvas")
+        assert caption(lab).startswith("n=2 ")
+        for _ in range(2):  # n = 0 fails before the frame of n = 1 can rest
+            handle.press("ArrowLeft")
+        expect(lab.locator(".nnlecture-stale")).to_have_count(1)
+        page.wait_for_timeout(400)
+        canvas.evaluate("c => c.addEventListener('load', (e) => (c.rested = e.detail.rested))")
+        handle.press("ArrowRight")
+        expect(canvas).to_have_js_property("rested", True)
+
+
 # The picture as the page has it, cut into a part that moves and a part that does not.
 HALVES = """(canvas) => [0, 0.5].map((start) => {
     const {width, height} = canvas;

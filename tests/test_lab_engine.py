@@ -63,6 +63,11 @@ HABITS = {
     "colour bar": lambda ax: ax.figure.colorbar(ax.imshow(np.eye(3))),
     "heading": lambda ax: ax.figure.suptitle("heading"),
     "names": lambda ax: (ax.clear(), ax.bar(["a", "b"], [1, 2])),
+    "dates": lambda ax: (ax.clear(), ax.plot(np.datetime64("2020-01") + np.arange(9), T)),
+    "paper": lambda ax: ax.figure.set_facecolor("pink"),
+    "high title": lambda ax: ax.set_title("title", pad=12),
+    "boxed title": lambda ax: ax.set_title("title", backgroundcolor="yellow"),
+    "hidden": lambda ax: ax.set_visible(False),
     "cleared": lambda ax: (ax.clear(), ax.plot(T)),
 }
 
@@ -103,6 +108,27 @@ def test_so_does_one_whose_axis_follows_its_data_at_either_density(habit):
             sharp = following.easel.paint(2)
     assert_array_equal(following.pixels, full_redraw(following))
     assert_array_equal(sharp, full_redraw(following, 2))
+
+
+@pytest.mark.parametrize(
+    "join", [lambda a, b: b.sharey(a), lambda a, b: a.twinx(), lambda a, b: b.set_title("b", y=0.8)]
+)
+def test_the_first_frame_of_a_habit_is_right_and_so_is_the_first_without(join):
+    @nn.lab(panels=2, height=2, joined=nn.toggle())
+    def pair(a, b, joined=False):
+        a.plot(T)
+        b.plot(100 * T)
+        b.set_title("b")
+        if joined:
+            join(a, b)
+
+    for joined in (True, False):
+        assert_array_equal(pair.set(joined=joined).pixels, full_redraw(pair))
+
+
+def test_a_lab_that_resizes_its_figure_is_told_how_to():
+    lab = nn.lab(height=3)(lambda ax: ax.figure.set_size_inches(6, 6))
+    assert lab.pixels.shape == (300, 960, 4) and "height=" in lab.picture.message
 
 
 def decoded(jpeg):

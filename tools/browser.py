@@ -32,9 +32,11 @@ TRACK_REQUESTS = """(_, {msg, direction}) => {
 }"""
 
 # Counts each canvas's frames, leaving out those that only make the last one sharp.
-COUNT_FRAMES = """document.addEventListener("load", ({target, detail}) => {
-    if (detail) target.frames = target.frames ? target.frames + !detail.rested : 1;
-}, true)"""
+# The first may be drawn before the canvas is in the page, where no listener would hear of it.
+COUNT_FRAMES = """HTMLCanvasElement.prototype.dispatchEvent = function (event) {
+    this.frames = this.frames ? this.frames + !event.detail?.rested : 1;
+    return EventTarget.prototype.dispatchEvent.call(this, event);
+}"""
 
 
 @dataclass

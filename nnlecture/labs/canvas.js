@@ -37,6 +37,7 @@ function painter(canvas, model) {
 
   return {
     draw,
+    askAtRest,
     // Ask for as many pixels as the screen shows, in quarter steps.
     fit() {
       const needed = (canvas.clientWidth * devicePixelRatio) / width;

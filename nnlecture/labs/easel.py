@@ -1,5 +1,7 @@
 """One kept figure, on which a lab draws frame after frame."""
 
+import copy
+import warnings
 from collections.abc import Callable, Sequence
 from itertools import pairwise, product
 from typing import Any, NamedTuple
@@ -45,18 +47,24 @@ class Easel:
 
     def sketch(self, draw: Callable[..., Any], values: dict[str, Any]) -> tuple[str, list[Any]]:
         """Let the lab draw on clean panels. From what it returns: the caption, and the rest."""
-        if self._used and self._is_plain() and all(p.is_reusable() for p in self.panels):
+        reused = self._used and self._is_plain() and all(p.is_reusable() for p in self.panels)
+        if reused:
             for panel in self.panels:
                 panel.wipe()
         elif self._used:
             self._renew()
         self._used, self._finished, self._layers = True, False, None
         before = set(Gcf.figs)
-        result = draw(*self.panels, **values)
+        result = draw(*self.panels, **copy.deepcopy(values))  # a lab may alter what it is given
         if strays := set(Gcf.figs) - before:  # each frame would leave one more figure open
             for number in strays:
                 Gcf.destroy(number)
             raise TypeError("A lab draws on the axes that it is given: ax.plot, not plt.plot.")
+        if reused and not self._is_plain():  # matplotlib lays out only panels that we never placed
+            return self.sketch(draw, values)
+        if self.figure.get_size_inches().tolist() != [WIDTH, self.height]:
+            self.figure.set_size_inches(WIDTH, self.height)
+            warnings.warn("A lab keeps its size. Set that with @nn.lab(height=…).", stacklevel=1)
         self._arrange()
         parts = list(result) if isinstance(result, tuple) else [result]
         return "\n".join(part for part in parts if isinstance(part, str)), parts

@@ -38,15 +38,17 @@ class Sorter:
         settled = [panel.look() for panel in panels]
         middle: list[Artist] = []
         middle_look, titles = [], []
-        for place, panel in enumerate(panels):
-            for axis in (panel.xaxis, panel.yaxis) if panel.axison and panel.get_visible() else ():
+        shown = {place: panel for place, panel in enumerate(panels) if panel.get_visible()}
+        for place, panel in shown.items():
+            for axis in (panel.xaxis, panel.yaxis) if panel.axison else ():
                 if self._has_changed((place, axis.axis_name), look := axis_look(axis)):
                     middle.append(axis)
                     middle_look.append(look)
+            pad = panel.titleOffsetTrans.to_values()  # type: ignore[attr-defined]
             for side, title in enumerate(panel.titles):
-                if self._has_changed((place, side), text_look(title)):
+                if self._has_changed((place, side), (text_look(title), title.get_position(), pad)):
                     titles.append(title)
-        front = [artist for panel in panels for artist in panel.drawn()] + titles
+        front = [artist for panel in shown.values() for artist in panel.drawn()] + titles
         middle, front = ([a for a in layer if a.get_visible()] for layer in (middle, front))
         return Layers((settled, len(self._restless)), middle, middle_look, front)
 

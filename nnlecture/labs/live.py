@@ -90,7 +90,7 @@ class Lab:
         """A new figure of the lab at these values, and the defaults for the rest."""
         values = self.defaults | self._known(values)
         values |= {name: min(values[name], last) for name, last in self._last_steps(values).items()}
-        return output.still(self.draw, self._layout, copy.deepcopy(values))
+        return output.still(self.draw, self._layout, values)
 
     def set(self, **values: Any) -> "Lab":
         """Move the live lab's controls, and draw once."""
@@ -98,7 +98,7 @@ class Lab:
         with output.drawing(), output.heard() as caught, self.picture.hold_sync():
             self._move(values)
             self._sketched = False
-            caption, returned = self.easel.sketch(self.draw, copy.deepcopy(self.values))
+            caption, returned = self.easel.sketch(self.draw, self.values)
             self.sounds = [part for part in returned if isinstance(part, Sound)]
             self.pixels = self.easel.paint()
             self._sketched = True

@@ -74,7 +74,8 @@ class Panel(Axes):
 
     def is_reusable(self) -> bool:
         """Whether `wipe` would leave this panel as good as new."""
-        return self._trim() == self._new_trim and self.xaxis.units is self.yaxis.units is None
+        units = self.xaxis.have_units() or self.yaxis.have_units()  # dates, or names
+        return self._trim() == self._new_trim and not units
 
     def wipe(self) -> None:
         """Remove the last frame, and undo its labels, limits, scales and ticks."""
@@ -122,7 +123,10 @@ class Panel(Axes):
             for axis in (self.xaxis, self.yaxis)
         ]
         frame = self.get_visible(), self.get_frame_on(), self.get_facecolor(), self.get_box_aspect()
-        return spines, axes, frame, self.margins()
+        groups = self.get_shared_x_axes(), self.get_shared_y_axes()
+        shared = [len(group.get_siblings(self)) for group in groups]
+        boxes = [box.get_facecolor() for title in self.titles if (box := title.get_bbox_patch())]
+        return spines, axes, frame, self.margins(), shared, boxes, self.figure.get_facecolor()
 
 
 def text_look(text: Text) -> tuple[Any, ...]:

@@ -46,7 +46,10 @@ function render({ model, el }) {
   });
   follow("caption", (text) => (caption.textContent = text));
   follow("message", (text) => (message.textContent = text));
-  follow("failed", (failed) => image.classList.toggle("nnlecture-stale", failed));
+  follow("failed", (failed) => {
+    image.classList.toggle("nnlecture-stale", failed);
+    paint.askAtRest(); // a lab that has failed cannot sharpen its last frame
+  });
 
   // One invisible box lies over each panel that takes the pointer. Elsewhere a finger scrolls.
   const zones = model.get("zones").map((_, index) => {
