@@ -24,25 +24,29 @@ NEXT_PICTURE = """() => new Promise((done) => {
     document.addEventListener("load", function loaded({detail}) {
         if (!detail?.rested) done(document.removeEventListener("load", loaded, true));
     }, true);
-    setTimeout(done, 3000);
+    const giveUp = () => (unanswered.size ? setTimeout(giveUp, 100) : setTimeout(done, 150));
+    setTimeout(giveUp, 100); // once the kernel has answered, and no picture has come of it
 }).then(() => log.pictures.find((time) => time > log.keydown) - log.keydown)"""
 
 
-def key_ms(handle: Locator, pause: int = 70) -> float:
-    """Milliseconds from a key press to the new picture: the median of seven, all to new values."""
+def key_ms(handle: Locator, pause: int = 70, presses: int = 7) -> float:
+    """Milliseconds from a key press to the new picture: the median, after one to warm up."""
     page, times = handle.page, []
     handle.focus()
     low, now, high = (
         float(handle.get_attribute(f"aria-value{k}") or 0) for k in ("min", "now", "max")
     )
     key = "ArrowRight" if now - low <= high - now else "ArrowLeft"
-    for _ in range(8):
+    for _ in range(200):
         now = float(handle.get_attribute("aria-valuenow") or 0)
         key = "ArrowLeft" if now >= high else "ArrowRight" if now <= low else key
         page.keyboard.press(key)
-        times.append(page.evaluate(NEXT_PICTURE))
+        if (ms := page.evaluate(NEXT_PICTURE)) > 0:  # NaN: that notch changed no pixel
+            times.append(ms)
         page.wait_for_timeout(pause)
-    return median(ms for ms in times[1:] if ms > 0)  # NaN: that notch changed no pixel
+        if len(times) > presses:
+            break
+    return median(times[1:])
 
 
 def drag(page: Page, start: tuple[float, float], box: Any) -> tuple[float, float]:

@@ -24,7 +24,8 @@ def times_faster(ours: Callable[[], Any], peer: Callable[[], Any]) -> float:
 
 def against(ratio: float, target: float) -> str:
     """A ratio, marked if it falls short of its target."""
-    return f"{ratio:.{(ratio < 20) + (ratio < 4)}f}×" + " **miss**" * (ratio < target)
+    decimals = 2 if ratio < 4 else 1 if ratio < 20 else 0
+    return f"{ratio:.{decimals}f}×" + (" **miss**" if ratio < target else "")
 
 
 def table(title: str, header: str, rows: Iterable[Iterable[Any]]) -> None:

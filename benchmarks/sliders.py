@@ -8,7 +8,7 @@ from typing import Any
 
 import nbformat
 import numpy as np
-from playwright.sync_api import Locator
+from playwright.sync_api import Locator, Page
 
 from tools import browser, chapters
 
@@ -68,63 +68,75 @@ def reset(lab: Locator) -> None:
     browser.settle(lab.page)
 
 
-def measure(lab: Locator) -> dict[str, Any]:
-    """A lab's slowest slider under a key and under a drag, and a drag on its picture."""
-    result: dict[str, Any] = {}
-    sliders = []
-    for slider in lab.locator(".widget-slider").all():
-        sliders.append((key_ms(slider.locator(".noUi-handle")), len(sliders), slider))
+def slider_times(lab: Locator) -> list[float]:
+    """The milliseconds of each slider under a key."""
+    times = []
+    for handle in lab.locator(".noUi-handle").all():
+        times.append(key_ms(handle, presses=5))
         reset(lab)
-    if sliders:
-        result["ms"], _, slider = max(sliders)
-        result["rested"] = key_ms(slider.locator(".noUi-handle"), pause=400)
-        result["sharp"] = lab.page.evaluate("log.sharp - log.keydown")
-        reset(lab)
-        handle = centre(slider.locator(".noUi-handle").bounding_box())
-        result["slider"] = drag(lab.page, handle, slider.locator(".noUi-base").bounding_box())
-        reset(lab)
+    return times
+
+
+def measure(lab: Locator, times: Any) -> dict[str, Any]:
+    """A lab's slowest slider after a rest and under a drag, and a drag on its picture."""
+    slider = lab.locator(".widget-slider").nth(int(times.argmax()))
+    handle, result = slider.locator(".noUi-handle"), {"ms": times.max()}
+    result["rested"] = key_ms(handle, pause=400, presses=3)
+    result["sharp"] = lab.page.evaluate("log.sharp - log.keydown")
+    reset(lab)
+    track = slider.locator(".noUi-base").bounding_box()
+    result["slider"] = drag(lab.page, centre(handle.bounding_box()), track)
+    reset(lab)
     boxes = [zone.bounding_box() for zone in lab.locator(".nnlecture-zone").all()]
     if boxes:  # the livelier panel: a drag that takes hold of nothing changes no picture
         result["point"] = max(drag(lab.page, centre(box), box) for box in boxes)
     return result
 
 
-def yardsticks(jupyter: browser.Jupyter, **screen: Any) -> list[float]:
-    """The milliseconds of each slider of OWN_PAGE."""
-    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, YARDSTICKS)))
-    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, jupyter.folder / "yardsticks.ipynb")
-    with jupyter.open("yardsticks.ipynb", **screen) as page:
-        page.evaluate(LOG)
-        page.wait_for_timeout(2000)
-        times = []
-        for index in range(len(OWN_PAGE)):
-            handle = page.locator(".noUi-handle").nth(index)
-            handle.evaluate("handle => handle.scrollIntoView({block: 'center'})")
-            page.wait_for_timeout(400)
-            times.append((key_ms(handle) + key_ms(handle)) / 2)
-        return times
+def chapter(page: Page, names: list[str]) -> list[dict[str, Any]]:
+    """Each lab's figures. A slider's is the median of three visits, so one stall cannot set it."""
+    page.evaluate(LOG)
+    visits = [[slider_times(browser.show_lab(page, name)) for name in names] for _ in range(3)]
+    return [
+        measure(browser.show_lab(page, name), np.median(times, axis=0))
+        for name, *times in zip(names, *visits)
+    ]
+
+
+def yardsticks(page: Page) -> list[float]:
+    """The milliseconds of each slider of OWN_PAGE, from a new run of its cells."""
+    browser.command(page, "notebook:run-all-cells")
+    times = []
+    for index in range(len(OWN_PAGE)):
+        handle = page.locator(".noUi-handle").nth(index)
+        handle.evaluate("handle => handle.scrollIntoView({block: 'center'})")
+        page.wait_for_timeout(500)
+        times.append(key_ms(handle))
+    return times
 
 
 def main() -> None:
     """Print a summary, then a row for each lab. DENSITY=2 measures a high-density screen."""
     screen, labs = {"device_scale_factor": float(os.environ.get("DENSITY", 1))}, {}
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, YARDSTICKS)))
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     with tempfile.TemporaryDirectory() as folder, browser.jupyter(Path(folder)) as jupyter:
-        # A machine's speed drifts, so each chapter is set against `interact` before and after it.
-        rounds = [yardsticks(jupyter, **screen)]
-        for path in chapters.CHAPTERS:
-            with jupyter.open(path.name, **screen) as page:
-                page.evaluate(LOG)
-                measured = {
-                    f"{path.name[1]}.{number} `{name}`": measure(browser.show_lab(page, name))
-                    for number, name in enumerate(chapters.lab_names(path), 1)
-                }
-            rounds.append(yardsticks(jupyter, **screen))
-            interact = (rounds[-2][0] + rounds[-1][0]) / 2
-            labs |= {name: lab | {"interact": interact} for name, lab in measured.items()}
+        nbformat.write(notebook, jupyter.folder / "yardsticks.ipynb")
+        with jupyter.open("yardsticks.ipynb", **screen) as own_page:
+            own_page.evaluate(LOG)
+            rounds = [yardsticks(own_page)]
+            for path in chapters.CHAPTERS:
+                names = chapters.lab_names(path)
+                with jupyter.open(path.name, **screen) as page:
+                    measured = chapter(page, names)
+                # A machine's speed drifts, so a chapter is set against `interact` before and after.
+                rounds.append(yardsticks(own_page))
+                interact = {"interact": (rounds[-2][0] + rounds[-1][0]) / 2}
+                for number, (name, lab) in enumerate(zip(names, measured), 1):
+                    labs[f"{path.name[1]}.{number} `{name}`"] = lab | interact
 
     def row(name: str, pick: Any, key: str, target: int) -> tuple[str, ...]:
-        times, shares = zip(*[(v[key], v[key] / v["interact"]) for v in labs.values() if key in v])
+        times, shares = zip(*[(v[key], v[key] / v["interact"]) for v in labs.values()])
         return name, f"{pick(times):.0f} ms", against(1 / pick(shares), target), f"{target}×"
 
     times = np.array(rounds)
@@ -153,7 +165,7 @@ def main() -> None:
         "Each lab",
         "Lab | Slowest slider, ms | Its drag, pictures a second | Drag on the picture",
         [
-            (name, f"{lab['ms']:.0f}" if "ms" in lab else "")
+            (name, f"{lab['ms']:.0f}")
             + tuple(f"{lab[kind][0]:.0f}" if kind in lab else "" for kind in drags)
             for name, lab in labs.items()
         ],

@@ -4,7 +4,8 @@ import copy
 import inspect
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import ipywidgets as widgets
@@ -95,7 +96,7 @@ class Lab:
     def set(self, **values: Any) -> "Lab":
         """Move the live lab's controls, and draw once."""
         self._known(values)
-        with output.drawing(), output.heard() as caught, self.picture.hold_sync():
+        with output.drawing(), output.heard() as caught, self._picture_first():
             self._move(values)
             self._sketched = False
             caption, returned = self.easel.sketch(self.draw, self.values)
@@ -168,6 +169,15 @@ class Lab:
         finally:
             self._changing = False
 
+    @contextmanager
+    def _picture_first(self) -> Iterator[None]:
+        """Send the picture in one message, ahead of any news of where a stepper now ends."""
+        steppers = [self._made[name] for name, control in self.controls.items() if control.last]
+        with ExitStack() as held:  # which lets go of the last widget first
+            for widget in [*(w for made in steppers for w in made[1].children), self.picture]:
+                held.enter_context(widget.hold_sync())
+            yield
+
     def _sharpen(self, density: float) -> None:
         """Paint the last sketch again for the screen. The lab's function does not run."""
         with output.drawing(), output.heard():  # its warnings are under the picture already
@@ -197,7 +207,7 @@ class Lab:
         with output.ONE_AT_A_TIME:
             if self._changing:
                 return
-            with self.picture.hold_sync():
+            with self._picture_first():
                 try:
                     action()
                 except Exception as error:
