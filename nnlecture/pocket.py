@@ -89,7 +89,7 @@ def _keep_score(
     for k in range(start, stop):
         b, weights, record, mistakes = candidates[k, 0], candidates[k, 1:], fewest[k], 0
         for i in range(len(X)):
-            v = b + dot(weights, X[i])
+            v = dot(weights, X[i], b)
             mistakes += (v >= 0 if zero_is_c1 else v > 0) != in_c1[i]
             if mistakes == record:  # it can no longer beat the pocket
                 break

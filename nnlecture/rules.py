@@ -44,12 +44,17 @@ inlined = register_jitable(fastmath=ANY_ORDER, forceinline=True)
 
 # Without "contract": a fused multiply-add would make each term wait longer for the one before.
 @register_jitable(fastmath={"reassoc"}, forceinline=True)
-def dot(w: Array, x: Array) -> float:
-    """wᵀx"""
-    v = 0.0
-    for k in range(len(x)):
-        v += w[k] * x[k]
-    return v
+def dot(w: Array, x: Array, b: float = 0.0) -> float:
+    """wᵀx + b"""
+    # The processor adds terms 16 at a time. In a sum of their own, the rest need not wait.
+    split = len(x) - len(x) % 16
+    bulk, rest = b, -0.0  # −0 changes no number that it is added to, so it costs no addition
+    for k in range(split):
+        bulk += w[k] * x[k]
+    for k in range(len(w) - split):  # written as len(x) % 16, this compiles to slower code
+        i = np.uint64(split + k)  # unsigned: no test of i < 0
+        rest += w[i] * x[i]
+    return bulk + rest
 
 
 @inlined
@@ -166,9 +171,9 @@ def perceptron_loop(rule: Callable[..., bool]) -> Callable[..., tuple[int, int, 
         for epoch in range(start // N, (stop - 1) // N + 1):
             rate, before, end = eta[min(epoch, len(eta) - 1)], updates, min(stop - epoch * N, N)
             for place in range(max(start - epoch * N, 0), end):
-                i = np.uint64(order[place] if len(order) else place)  # unsigned: no test of i < 0
+                i = np.uint64(order[np.uint64(place)] if len(order) else place)
                 prefetch(X[i])
-                v = w[0] + dot(weights, X[i])
+                v = dot(weights, X[i], w[0])
                 if not abs(v) < math.inf:
                     return epoch * N + place, updates, stride, -1
                 if rule(w, x0, X[i], d[i], v, rate, y_at_zero):
@@ -205,7 +210,7 @@ def fields(X: Array, w: Array) -> Array:
     """v for every row, rounded as in training, so that a point on the line stays on it."""
     v, weights = np.empty(len(X)), w[1:]
     for i in range(len(X)):
-        v[i] = w[0] + dot(weights, X[i])
+        v[i] = dot(weights, X[i], w[0])
     return v
 
 

@@ -150,7 +150,7 @@ def test_a_rule_that_overflows_is_stopped_at_that_update():
 
 
 @quiet
-@pytest.mark.parametrize("inputs", [1, 7, 20, 33, 150])
+@pytest.mark.parametrize("inputs", [1, 7, 15, 16, 20, 32, 33, 150])
 def test_any_width_of_table_gives_the_weights_of_plain_numpy(inputs):
     rng = np.random.default_rng(inputs)  # whole numbers: no sum is rounded, in any order
     X, d, w = rng.integers(-9, 10, (60, inputs)), rng.choice([-1, 1], 60), np.zeros(inputs + 1)
