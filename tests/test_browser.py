@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import urllib.error
 import urllib.request
 
@@ -58,11 +59,26 @@ FIND_COLOUR = """(image, channel) => {
     }
     return [box.left + x / count * box.width / width, box.top + y / count * box.height / height];
 }"""
+# `nnlecture`, with a server that notes how the browser's socket is set when a message comes.
+NOTES_NODELAY = """
+import pathlib, socket, sys
+from jupyter_server.services.kernels.websocket import KernelWebsocketHandler as Handler
+from nnlecture.classroom.cli import main
+
+def on_message(self, message, usual=Handler.on_message):
+    on = self.ws_connection.stream.socket.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+    pathlib.Path(sys.argv[2], f"nodelay-{bool(on)}").touch()
+    return usual(self, message)
+
+Handler.on_message = on_message
+main()
+"""
 
 
 @pytest.fixture(scope="module")
 def jupyter(tmp_path_factory):
-    with browser.jupyter(tmp_path_factory.mktemp("course") / "내 강의") as running:
+    folder = tmp_path_factory.mktemp("course") / "내 강의"
+    with browser.jupyter(folder, (sys.executable, "-c", NOTES_NODELAY)) as running:
         notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, CELLS)))
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, running.folder / "engine.ipynb")
@@ -93,6 +109,11 @@ def test_start_stays_on_localhost_and_wants_its_token(jupyter):
         urllib.request.urlopen(jupyter.info["url"] + "api/contents")
 
 
+def test_start_sends_the_kernels_messages_without_delay(jupyter):
+    with jupyter.open("engine.ipynb", run=False):
+        assert {note.name for note in jupyter.folder.glob("nodelay-*")} == {"nodelay-True"}
+
+
 def test_a_chapter_runs_its_sliders_move_its_pictures_and_it_presents(jupyter):
     with jupyter.open("03_lms.ipynb") as page:
         lab = show_lab(page, "lms_walk")
@@ -103,9 +124,15 @@ def test_a_chapter_runs_its_sliders_move_its_pictures_and_it_presents(jupyter):
 
         handle.hover()  # in the middle of a drag
         box = handle.bounding_box()
+        icons = []
+        page.expose_function("new_icon", lambda: icons.append(1))
+        page.evaluate("""document.querySelectorAll("link.favicon").forEach((link) =>
+            new MutationObserver(() => new_icon()).observe(link, {attributes: true}))""")
         page.mouse.down()
         after_new_picture(lab, lambda: page.mouse.move(box["x"] - 30, box["y"]))
         page.mouse.up()
+        settle(page)
+        assert not icons  # each new icon for the tab is a request to the server
 
         command(page, "deck:start")
         expect(page.locator("body")).to_have_attribute("data-jp-deck-mode", "presenting")

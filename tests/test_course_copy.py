@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from nnlecture.classroom import cli
+from nnlecture.classroom import cli, server
 from nnlecture.classroom.course import COURSE, LEDGER, copy_course
 
 
@@ -78,6 +78,6 @@ def test_a_folder_that_is_a_file_is_an_error_in_words(tmp_path, capsys):
 def test_start_passes_further_arguments_on(tmp_path, monkeypatch, words, folder):
     calls = []
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(cli, "_open_jupyterlab", lambda *args: calls.append(args))
+    monkeypatch.setattr(server, "open_jupyterlab", lambda *args: calls.append(args))
     cli.main(["start", *words, "--port", "9000"])
     assert [(path.name, options) for path, options in calls] == [(folder, ["--port", "9000"])]

@@ -6,7 +6,6 @@ import io
 import signal
 import sys
 from pathlib import Path
-from typing import Any
 
 from .course import copy_course
 
@@ -29,7 +28,9 @@ def main(argv: list[str] | None = None) -> int:
             return _teach(args)
         print(*copy_course(args.folder), sep="\n", flush=True)
         if args.command == "start":
-            _open_jupyterlab(args.folder, argv[split:])
+            from .server import open_jupyterlab  # slow to import, and only `start` needs it
+
+            open_jupyterlab(args.folder, argv[split:])
     except (OSError, ValueError) as error:
         print(f"nnlecture: {error}", file=sys.stderr)
         return 1
@@ -103,18 +104,3 @@ def _teach(args: argparse.Namespace) -> int:
     print(f"Submissions graded: {len(rows)}. In need of a look: {flagged}.")
     print(f"See {args.out / 'grades.csv'} and {args.out / 'summary.html'}")
     return 0
-
-
-def _open_jupyterlab(folder: Path, options: list[str]) -> None:
-    from jupyterlab.labapp import LabApp  # slow to import, and only `start` needs it
-
-    # Jupyter's own defaults stand: a token, and localhost only.
-    server = LabApp.initialize_server([str(folder.resolve()), *options])
-    server.web_app.settings["page_config_hook"] = _hide_validate
-    server.start()
-
-
-def _hide_validate(_: object, page: dict[str, Any]) -> dict[str, Any]:
-    """nbgrader's Validate button would pass a blank assignment, as self-checks never raise."""
-    hidden = [*page.get("disabledExtensions", []), "@jupyter/nbgrader:validate-assignment"]
-    return page | {"disabledExtensions": hidden}
