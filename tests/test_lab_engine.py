@@ -12,6 +12,7 @@ import matplotlib
 import numpy as np
 import pytest
 from matplotlib import pyplot
+from matplotlib.backends.backend_agg import RendererAgg
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
@@ -76,8 +77,9 @@ def full_redraw(lab, density=1):
     with drawing():
         figure = lab(**lab.values)
         figure.set_dpi(100 * density)
-        figure.canvas.draw()
-    return np.asarray(figure.canvas.buffer_rgba())
+        # In whole pixels: at a height of 880.0000000000001, a label may round to the next row.
+        figure.draw(renderer := RendererAgg(*map(round, figure.bbox.size), figure.dpi))
+    return np.asarray(renderer.buffer_rgba())
 
 
 def test_a_fast_frame_equals_a_full_redraw_whatever_came_before():
