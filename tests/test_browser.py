@@ -2,9 +2,9 @@
 
 import os
 import re
-import sys
 import urllib.error
 import urllib.request
+from unittest import mock
 
 import nbformat
 import pytest
@@ -59,26 +59,28 @@ FIND_COLOUR = """(image, channel) => {
     }
     return [box.left + x / count * box.width / width, box.top + y / count * box.height / height];
 }"""
-# `nnlecture`, with a server that notes how the browser's socket is set when a message comes.
+# Settings that make the server note how the browser's socket is set when a message comes.
 NOTES_NODELAY = """
-import pathlib, socket, sys
+import pathlib, socket
 from jupyter_server.services.kernels.websocket import KernelWebsocketHandler as Handler
-from nnlecture.classroom.cli import main
 
 def on_message(self, message, usual=Handler.on_message):
     on = self.ws_connection.stream.socket.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
-    pathlib.Path(sys.argv[2], f"nodelay-{bool(on)}").touch()
+    pathlib.Path(self.contents_manager.root_dir, f"nodelay-{bool(on)}").touch()
     return usual(self, message)
 
 Handler.on_message = on_message
-main()
 """
 
 
 @pytest.fixture(scope="module")
 def jupyter(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("course") / "내 강의"
-    with browser.jupyter(folder, (sys.executable, "-c", NOTES_NODELAY)) as running:
+    settings = tmp_path_factory.mktemp("settings")
+    (settings / "jupyter_server_config.py").write_text(NOTES_NODELAY, encoding="utf-8")
+    with (
+        mock.patch.dict(os.environ, JUPYTER_CONFIG_PATH=str(settings)),
+        browser.jupyter(tmp_path_factory.mktemp("course") / "내 강의") as running,
+    ):
         notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, CELLS)))
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, running.folder / "engine.ipynb")
